@@ -87,7 +87,9 @@ func (p *pusher) connectedHere(account jid.JID, resource string) bool {
 	})
 }
 
-func connected(seat *router.Seat) bool { return seat != nil && !seat.Waiting && !seat.Parked }
+func connected(seat *router.Seat) bool {
+	return seat != nil && !seat.Waiting && !seat.Parked && !seat.Ending
+}
 
 func (p *pusher) detached(ctx context.Context, s *router.Session) {
 	if !registered(s) {

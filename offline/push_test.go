@@ -117,10 +117,15 @@ func TestPushFiresForAMessageThatWaitedBehindAFullStream(t *testing.T) {
 func TestPushFiresForAMessageWhoseEventWasLost(t *testing.T) {
 	e2e.Each(t, func(t *testing.T, srv *e2e.Server) {
 		app := pushService{srv.Login("app")}
-		phone := app.register(srv.Login("bob/phone"), "n").Manage()
-		srv.AppendUnannounced(phone, "unheard of")
-		phone.Drop()
-		app.answer("n", "")
+		resumable := app.register(srv.Login("bob/phone"), "waits").Manage()
+		srv.AppendUnannounced(resumable, "unheard of")
+		resumable.Drop()
+		app.answer("waits", "")
+
+		plain := app.register(srv.Login("carol/phone"), "ends")
+		srv.AppendUnannounced(plain, "unheard of")
+		plain.Drop()
+		app.answer("ends", "")
 	})
 }
 

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"strings"
 	"sync"
@@ -147,6 +148,50 @@ func TestStalledNodeCannotHandOnASessionThatAnotherIsEnding(t *testing.T) {
 
 	other.Login("alice").Chat(successor, "made it")
 	expectBodies(t, successor, "made it")
+}
+
+func TestStalledNodeEndsASessionOnlyAfterAnotherHasFailedTo(t *testing.T) {
+	t.Parallel()
+	srv := e2e.Cluster(t, 2)
+	stalling, other := srv.Nodes[0], srv.Nodes[1]
+	bob := stalling.Login("bob/phone").Manage()
+	session := stalling.Router().Mailbox(bob.JID.Bare()).Sessions()[0]
+	stalled, failed := make(chan struct{}), make(chan struct{})
+	stalling.Router().OnSession(router.SessionHooks{
+		Name: "test",
+		Save: func(*router.Session) []byte {
+			close(stalled)
+			select {
+			case <-failed:
+			case <-t.Context().Done():
+			}
+			return nil
+		},
+		End: func(_ context.Context, s *router.Session) error {
+			if s == session {
+				t.Error("its farewell could have overtaken the successor's presence")
+			}
+			return nil
+		},
+	})
+	other.Router().OnSession(router.SessionHooks{Name: "test", End: func(_ context.Context, s *router.Session) error {
+		if s.Ghost() {
+			return errors.New("out of order")
+		}
+		return nil
+	}})
+	go func() { _ = session.Stream().HandOver(t.Context()) }()
+	<-stalled
+
+	successor := other.Connect("bob")
+	successor.Send(`<iq type='set' id='b'><bind xmlns='urn:ietf:params:xml:ns:xmpp-bind'><resource>phone</resource></bind></iq>`)
+	successor.Expect(`<iq type='error' id='b'/>`)
+	close(failed)
+
+	e2e.Eventually(t, "the seat is free", func() bool {
+		roll, err := other.Router().Roll(t.Context(), session.Account())
+		return err == nil && len(roll) == 0
+	})
 }
 
 func TestSessionThatIsTakenBackDuringASlowClaimStillResumes(t *testing.T) {

@@ -44,8 +44,7 @@ func (r *Router) serveNodes() {
 		callHandOver: func(ctx context.Context, s *Session) error {
 			err := s.stream.HandOver(ctx)
 			if err == nil {
-				owner, seat := s.mailbox.owner, s.Seat()
-				r.Go(func(ctx context.Context) { r.reclaim(ctx, owner, seat) })
+				s.mailbox.reclaim(s.Seat())
 			}
 			return err
 		},

@@ -7,6 +7,7 @@ import (
 
 	"xmppd/internal/jid"
 	"xmppd/internal/stanza"
+	"xmppd/storage"
 )
 
 // End ends the session, and returns when every node can know it. While the
@@ -37,15 +38,14 @@ func (s *Session) quiesce() error {
 	return s.queue.Wait()
 }
 
+// unsent takes what waited behind the log for a session that has stopped.
 func (s *Session) unsent() (items []Item) {
 	s.mailbox.mu.Lock()
 	defer s.mailbox.mu.Unlock()
-	if s.lag != nil {
-		for _, held := range s.lag.Held {
-			items = append(items, held.Item)
-		}
-		s.lag.Held = nil // the connection keeps the session in memory while it closes
+	for _, held := range s.lag.Held {
+		items = append(items, held.Item)
 	}
+	s.lag.Held = nil // the connection keeps the session in memory while it closes
 	return items
 }
 
@@ -96,19 +96,19 @@ func (s *Session) finish(ctx context.Context) (err error) {
 	return errors.Join(panicked, m.changeRoll(ctx, p.Delivered, func(roll Roll) (Roll, error) { return roll.without(s.id), nil }))
 }
 
-// replaced reports that another node has ended the session, or carries it on,
-// while this one was not listening. Its end would then take the successor offline.
+// replaced reports that another node ends the session, has ended it or carries it
+// on, while this one was not listening. Its end could then take the successor offline.
 func (s *Session) replaced(ctx context.Context) (bool, error) {
-	r := s.mailbox.router
-	if r.node.Alone() {
+	m, node := s.mailbox, s.mailbox.router.node
+	if node.Alone() || s.Ghost() { // a ghost's seat has just been marked
 		return false, nil
 	}
-	roll, err := r.Roll(ctx, s.Account())
-	if errors.Is(err, ErrNoAccount) {
+	err := m.refresh(ctx)
+	if errors.Is(err, storage.ErrGone) {
 		return false, nil
 	}
-	seat := roll.At(s.jid.Resource())
-	return seat != nil && (seat.ID != s.id || !s.Ghost() && seat.Node != r.node.ID), err
+	seat := m.Roll().At(s.jid.Resource())
+	return seat != nil && (seat.ID != s.id || seat.Node != node.ID || seat.Ending), err
 }
 
 func (r *Router) runEnd(ctx context.Context, h SessionHooks, s *Session) (err error) {
@@ -130,6 +130,9 @@ var errSeatMoved = errors.New("router: the seat has moved")
 // looks again. The seat is marked first, or a node that only stalled could still
 // hand on a session that is out of half of its rooms.
 func (m *Mailbox) bury(ctx context.Context, seat Seat) error {
+	if !m.router.node.Leased() {
+		return errNotLeased // this node is the one that is cut off
+	}
 	addr, err := m.jid.WithResource(seat.Resource)
 	if err != nil {
 		return err
@@ -140,6 +143,7 @@ func (m *Mailbox) bury(ctx context.Context, seat Seat) error {
 			return nil, errSeatMoved
 		}
 		now.Ending = true
+		seat = *now
 		return roll, nil
 	})
 	if errors.Is(err, errSeatMoved) {

@@ -61,12 +61,9 @@ func (s *Session) park(ctx context.Context, state func() []byte) error {
 	m.mu.Lock()
 	unseated := s.stopped
 	s.stop()
-	snap := snapshot{Presence: s.presence, Unacked: s.unacked, Lag: lag{Read: m.seq}, Spared: s.spared, Features: features}
-	if s.lag != nil {
-		snap.Lag = *s.lag
-		if b := s.lag.Backlog; b != nil {
-			snap.Lag.Backlog = new(*b)
-		}
+	snap := snapshot{Presence: s.presence, Unacked: s.unacked, Lag: *s.lag, Spared: s.spared, Features: features}
+	if b := s.lag.Backlog; b != nil {
+		snap.Lag.Backlog = new(*b)
 	}
 	m.mu.Unlock()
 	if broken != nil || unseated {
@@ -76,7 +73,11 @@ func (s *Session) park(ctx context.Context, state func() []byte) error {
 	if err := errors.Join(m.save(ctx), s.Note(ctx, snapshotNote, cluster.Encode(snap))); err != nil {
 		return err
 	}
-	return s.changeSeat(ctx, func(seat *Seat) { seat.Parked, seat.Waiting = true, true })
+	err := s.changeSeat(ctx, func(seat *Seat) { seat.Parked, seat.Waiting = true, true })
+	if errors.Is(err, errSessionOver) { // whoever ended it may have dropped the notes already
+		_ = s.Note(ctx, snapshotNote, nil)
+	}
+	return err
 }
 
 // Resume returns the account's session with that [Session.ID], after fetching it
@@ -96,11 +97,7 @@ func (r *Router) Resume(ctx context.Context, account jid.JID, owner storage.Owne
 		if steps == 0 {
 			return nil, ErrNotResumable
 		}
-		head, err := storage.ReadHead(ctx, r.db, owner)
-		if err == nil {
-			err = m.adopt(ctx, head)
-		}
-		if err != nil {
+		if err := m.refresh(ctx); err != nil {
 			return nil, err
 		}
 		switch seat := m.Roll().byID(id); {

@@ -267,6 +267,15 @@ func (m *Mailbox) catchUpTo(ctx context.Context, ev *event) error {
 	return err
 }
 
+// refresh reads the head, and adopts it.
+func (m *Mailbox) refresh(ctx context.Context) error {
+	head, err := storage.ReadHead(ctx, m.router.db, m.owner)
+	if err != nil {
+		return err
+	}
+	return m.adopt(ctx, head)
+}
+
 // adopt brings the mailbox up to a head that was just read.
 func (m *Mailbox) adopt(ctx context.Context, head storage.Head) error {
 	err := m.adoptRoll(ctx, head)

@@ -34,18 +34,25 @@ func (r *Router) reap(ctx context.Context, dead int64) error {
 	return group.Wait()
 }
 
-// reclaim takes back a session that was parked for another node, unless that has
-// claimed it. It may have died or stopped waiting, and a parked session never expires.
-func (r *Router) reclaim(ctx context.Context, owner storage.Owner, given Seat) {
-	if !pause.For(ctx, callTimeout) {
-		return
+// reclaim looks later at a seat that another node is to claim or to end, and takes
+// it back if it is still there. That node may have died or given up, and such a
+// seat never expires.
+func (m *Mailbox) reclaim(given Seat) {
+	r := m.router
+	forsaken := func(seat Seat) bool {
+		return seat.ID == given.ID && seat.Moves == given.Moves && (seat.Parked || seat.Ending)
 	}
-	_ = r.persist(ctx, "take back a session", func(ctx context.Context) error {
-		head, err := storage.ReadHead(ctx, r.db, owner)
-		if err != nil {
-			return err
+	r.Go(func(ctx context.Context) {
+		if !pause.For(ctx, callTimeout) {
+			return
 		}
-		return r.reapSeats(ctx, head, func(seat Seat) bool { return seat.ID == given.ID && seat.Moves == given.Moves && seat.Parked })
+		_ = r.persist(ctx, "take back a session", func(ctx context.Context) error {
+			head, err := storage.ReadHead(ctx, r.db, m.owner)
+			if err != nil {
+				return err
+			}
+			return r.reapSeats(ctx, head, forsaken)
+		})
 	})
 }
 
@@ -64,9 +71,7 @@ func (r *Router) reapSeats(ctx context.Context, head storage.Head, forsaken func
 	defer m.release()
 	for {
 		// Read again each time: the user may be back, and must not be sent offline.
-		if head, err = storage.ReadHead(ctx, r.db, m.owner); err == nil {
-			err = m.adopt(ctx, head)
-		}
+		err := m.refresh(ctx)
 		seat := m.Roll().find(forsaken)
 		if err == nil && seat != nil {
 			err = m.takeOver(ctx, *seat)
@@ -85,10 +90,7 @@ func (m *Mailbox) takeOver(ctx context.Context, seat Seat) error {
 		if err := m.claim(ctx, seat); !errors.Is(err, ErrNotResumable) {
 			return err
 		}
-		head, err := storage.ReadHead(ctx, m.router.db, m.owner)
-		if err == nil {
-			err = m.adopt(ctx, head)
-		}
+		err := m.refresh(ctx)
 		if now := m.Roll().byID(seat.ID); err != nil || now == nil || *now != seat {
 			return err // another node was quicker
 		}

@@ -226,11 +226,14 @@ func (s *Session) takeSeat(seat *Seat, head storage.Head, orphans bool) {
 		}
 		return
 	}
+	if seat.Ending {
+		m.reclaim(*seat)
+	}
 	// A parked seat still names the node that it left, which may yet fail to take it back.
 	if s.stopped || seat.Parked {
 		return
 	}
-	if seat.Ending { // whoever began it may fail, so this node ends it too
+	if seat.Ending {
 		s.stop()
 		s.stream.Close(errReplaced)
 		return
@@ -249,8 +252,9 @@ func (s *Session) takeSeat(seat *Seat, head storage.Head, orphans bool) {
 	}
 }
 
-// stop needs the mailbox's lock.
+// stop needs the mailbox's lock. The session is behind its mailbox from then on.
 func (s *Session) stop() {
 	s.advance()
 	s.stopped = true
+	s.fallBehind()
 }
