@@ -96,18 +96,25 @@ func (s *Session) finish(ctx context.Context) (err error) {
 	return errors.Join(panicked, m.changeRoll(ctx, p.Delivered, func(roll Roll) (Roll, error) { return roll.without(s.id), nil }))
 }
 
-// replaced reports that another node ends the session, has ended it or carries it
-// on, while this one was not listening. Its end could then take the successor offline.
+// replaced reports that another node is ending the session, carries it on or has
+// given its resource away. Its end could then take the successor offline.
 func (s *Session) replaced(ctx context.Context) (bool, error) {
 	m, node := s.mailbox, s.mailbox.router.node
 	if node.Alone() || s.Ghost() { // a ghost's seat has just been marked
 		return false, nil
 	}
-	err := m.refresh(ctx)
+	head, err := storage.ReadHead(ctx, m.router.db, m.owner)
+	if err == nil {
+		err = m.adopt(ctx, head) // which sees to it that a marked seat is reclaimed
+	}
 	if errors.Is(err, storage.ErrGone) {
 		return false, nil
+	} else if err != nil {
+		return false, err
 	}
-	seat := m.Roll().At(s.jid.Resource())
+	// The mailbox's own roll may be from before a failover of the database.
+	doc, err := decodeRoll(head.Sessions)
+	seat := doc.Seats.At(s.jid.Resource())
 	return seat != nil && (seat.ID != s.id || seat.Node != node.ID || seat.Ending), err
 }
 

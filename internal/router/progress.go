@@ -92,7 +92,9 @@ func (s *Session) AwaitsUrgent(ctx context.Context) (bool, error) {
 	m.mu.Lock()
 	given := slices.ContainsFunc(s.unacked, func(k mark) bool { return k.Urgent })
 	read, behind := m.seq, m.held != nil
-	if s.lag != nil {
+	if s.seat.ID == "" { // its bind failed, so it has no place in the log
+		behind = false
+	} else if s.lag != nil {
 		read, behind = s.lag.Read, true
 	}
 	m.mu.Unlock()

@@ -226,7 +226,8 @@ func (s *Session) takeSeat(seat *Seat, head storage.Head, orphans bool) {
 		}
 		return
 	}
-	if seat.Ending {
+	if seat.Ending && !s.seat.Ending {
+		s.seat.Ending = true
 		m.reclaim(*seat)
 	}
 	// A parked seat still names the node that it left, which may yet fail to take it back.
