@@ -2,8 +2,11 @@ package c2s_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"net"
+	"os"
+	"os/exec"
 	"runtime"
 	"strings"
 	"testing"
@@ -40,8 +43,15 @@ func TestLimitsBeforeLogin(t *testing.T) {
 	}
 }
 
-// Not parallel, since it weighs the heap.
 func TestMemoryReturnsAfterUnfinishedLogins(t *testing.T) {
+	// It weighs the heap, where other tests leave servers that are freed at any time.
+	if alone := "^" + t.Name() + "$"; flag.Lookup("test.run").Value.String() != alone {
+		t.Parallel()
+		if out, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run", alone).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		return
+	}
 	const strangers, each = 200, 9000
 	srv := e2e.Start(t)
 	heap := func() uint64 {

@@ -64,18 +64,33 @@ func TestNodesAndTheirBytesAreLimitedByCreator(t *testing.T) {
 
 func TestMembersAreLimited(t *testing.T) {
 	t.Parallel()
-	alice := login(t, e2e.Start(t, bigStanzas), "alice")
+	srv := e2e.Start(t)
+	alice := login(t, srv, "alice")
 	alice.does(create(service, "n"))
 	for i := range 16 {
 		alice.does(subscribe(service, "n", "alice@localhost/"+strconv.Itoa(i)))
 	}
 	alice.fails(subscribe(service, "n", alice.Bare), "policy-violation too-many-subscriptions")
 
-	alice.fails(ownerSet(service, `<affiliations node='n'>%s</affiliations>`,
-		repeat(10_000, `<affiliation jid='%d@localhost' affiliation='member'/>`)), "policy-violation")
-	alice.fails(ownerSet(service, `<subscriptions node='n'>%s</subscriptions>`,
-		repeat(10_000, `<subscription jid='%d@localhost' subscription='subscribed'/>`)), "policy-violation too-many-subscriptions")
-	alice.lists(ownerGet(service, `<affiliations node='n'/>`), "affiliation", "owner")
+	// With alice's own, these leave room for one more of each.
+	fill := func(table, columns, values string, rows int) {
+		_, err := srv.DB.Exec(t.Context(), `INSERT INTO `+table+` (owner, node, jid, `+columns+`)
+			WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $1)
+			SELECT owner, node, i || '@other.test', `+values+` FROM pubsub_nodes, n WHERE node = 'n'`, rows)
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	fill("pubsub_affiliations", "affiliation", "'member'", 9998)
+	fill("pubsub_subscriptions", "resource, state", "'', 'subscribed'", 9983)
+	const (
+		affiliations, affiliation   = `<affiliations node='n'>%s</affiliations>`, `<affiliation jid='%d@localhost' affiliation='member'/>`
+		subscriptions, subscription = `<subscriptions node='n'>%s</subscriptions>`, `<subscription jid='%d@localhost' subscription='subscribed'/>`
+	)
+	alice.fails(ownerSet(service, affiliations, repeat(2, affiliation)), "policy-violation")
+	alice.fails(ownerSet(service, subscriptions, repeat(2, subscription)), "policy-violation too-many-subscriptions")
+	alice.does(ownerSet(service, affiliations, fmt.Sprintf(affiliation, 7)))
+	alice.does(ownerSet(service, subscriptions, fmt.Sprintf(subscription, 7)))
 }
 
 func TestBookmarksAreNeverDroppedForRoom(t *testing.T) {
