@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"strings"
 	"sync"
@@ -298,4 +299,31 @@ func TestLateEndOfAReplacedSessionLeavesItsSuccessorOnline(t *testing.T) {
 	bob.Logout()
 
 	alice.Never(`<presence type='unavailable'/>`)
+}
+
+func TestSessionEndsAfterAFailoverToAReplicaThatWasBehind(t *testing.T) {
+	t.Parallel()
+	for name, seat := range map[string]string{
+		"as it was":                     `"%s"`,
+		"marked by a node that gave up": `"%s","e":true`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			srv := e2e.Cluster(t, 2)
+			alice, bob := srv.Login("alice"), srv.Login("bob/phone")
+			alice.Befriend(bob)
+			session := bob.Node.Router().Mailbox(bob.Bare).Sessions()[0]
+
+			_, err := srv.DB.Exec(t.Context(), `UPDATE heads SET sessions = replace(sessions, $2, $3), roll = roll - 1 WHERE owner = $1`,
+				session.Account().Owner, `"`+session.ID()+`"`, fmt.Sprintf(seat, session.ID()))
+			if err != nil {
+				t.Fatal(err)
+			}
+
+			bob.ExpectEnd("reset")
+			alice.Expect(`<presence type='unavailable' from='%s'/>`, bob)
+			alice.Chat(bob, "are you back?")
+			expectBodies(t, srv.Login("bob/phone"), "are you back?")
+		})
+	}
 }

@@ -105,7 +105,7 @@ func (s *Session) replaced(ctx context.Context) (bool, error) {
 	}
 	head, err := storage.ReadHead(ctx, m.router.db, m.owner)
 	if err == nil {
-		err = m.adopt(ctx, head) // which sees to it that a marked seat is reclaimed
+		err = m.adopt(ctx, head)
 	}
 	if errors.Is(err, storage.ErrGone) {
 		return false, nil
@@ -115,7 +115,13 @@ func (s *Session) replaced(ctx context.Context) (bool, error) {
 	// The mailbox's own roll may be from before a failover of the database.
 	doc, err := decodeRoll(head.Sessions)
 	seat := doc.Seats.At(s.jid.Resource())
-	return seat != nil && (seat.ID != s.id || seat.Node != node.ID || seat.Ending), err
+	if seat == nil || seat.ID != s.id || seat.Node != node.ID {
+		return seat != nil, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	s.reclaimIfMarked(seat)
+	return seat.Ending, nil
 }
 
 func (r *Router) runEnd(ctx context.Context, h SessionHooks, s *Session) (err error) {

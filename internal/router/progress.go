@@ -92,7 +92,7 @@ func (s *Session) AwaitsUrgent(ctx context.Context) (bool, error) {
 	m.mu.Lock()
 	given := slices.ContainsFunc(s.unacked, func(k mark) bool { return k.Urgent })
 	read, behind := m.seq, m.held != nil
-	if s.seat.ID == "" { // its bind failed, so it has no place in the log
+	if s.seat.ID == "" && m.roll.byID(s.id) == nil { // its bind stored no seat, so it has no place in the log
 		behind = false
 	} else if s.lag != nil {
 		read, behind = s.lag.Read, true

@@ -226,10 +226,7 @@ func (s *Session) takeSeat(seat *Seat, head storage.Head, orphans bool) {
 		}
 		return
 	}
-	if seat.Ending && !s.seat.Ending {
-		s.seat.Ending = true
-		m.reclaim(*seat)
-	}
+	s.reclaimIfMarked(seat)
 	// A parked seat still names the node that it left, which may yet fail to take it back.
 	if s.stopped || seat.Parked {
 		return
@@ -250,6 +247,15 @@ func (s *Session) takeSeat(seat *Seat, head storage.Head, orphans bool) {
 		s.takeBacklog(true)
 	case orphans && waiting && seat.receiving():
 		s.takeBacklog(false)
+	}
+}
+
+// reclaimIfMarked needs the mailbox's lock. It acts once, since each attempt to
+// end a marked seat writes the roll again.
+func (s *Session) reclaimIfMarked(seat *Seat) {
+	if seat.Ending && !s.seat.Ending {
+		s.seat.Ending = true
+		s.mailbox.reclaim(*seat)
 	}
 }
 
